@@ -131,7 +131,9 @@ def _measured(sequences: Any, name: str) -> tuple[Any, set[type], Array]:
         )
     if not sequences:
         raise ValueError(f"{name} is empty. Give at least one sequence.")
-    kinds = set(map(type, sequences))
+    kinds = {type(sequences[0])}
+    if countOf(map(type, sequences), *kinds) < len(sequences):
+        kinds = set(map(type, sequences))
     try:
         lengths = integers_from(len, sequences)
         plain = kinds <= {list, tuple, str, np.ndarray} and lengths.all()

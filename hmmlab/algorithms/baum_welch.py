@@ -10,6 +10,7 @@ import numpy as np
 
 from ..emissions import Rules
 from ..emissions.base import NO_COUNT
+from ..emissions.moments import weighted_sums
 from ..frozen import Shown, brief
 from ..model import HMM
 from ..progress import progress
@@ -151,6 +152,7 @@ def climb(
         chain = _new_chain(model, batch, expected, rules, notes)
         emission = _new_emission(model, batch.data[steps], expected.states[steps], rules, notes)
         model = model.replace(**chain, emission=emission)
+        del expected  # so that the next update's table can take its place
 
     notes += _warnings(model, rules)
     if tol is not None and not converged:
@@ -202,7 +204,7 @@ def _new_emission(model: HMM, data: Array, weights: Array, rules: Rules, notes: 
     old = model.emission
     if rules.freeze.issuperset(old.parameters):
         return old
-    starved = np.ones(len(weights)) @ weights <= NO_COUNT
+    starved = weighted_sums(weights) <= NO_COUNT
     notes += _about(
         model, starved, "No data was expected in {}, so the data did not set its emission."
     )

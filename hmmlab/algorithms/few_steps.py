@@ -31,7 +31,7 @@ def viterbi(model: HMM, data: Array) -> Decoding | None:
     if not (swept := _sweep(model, LOGS_BEST, data, steps)):
         return None
     (chain, out), path = swept, [0] * steps
-    plain_version(backtrace, LOGS_BEST, True)(chain, (0, steps), out.values, -1, path)
+    plain_version(backtrace, LOGS_BEST, True)(chain, out.values, -1, 0, steps, path)
     return Decoding(model.states, np.array(path, np.intp), out.closing[0] + out.closing_scale[0])
 
 

@@ -11,7 +11,7 @@ from ..recursions.arithmetic import EXACT_BEST, LOGS, LOGS_BEST, SCALED, SMALL_F
 from ..recursions.shapes import Chain, Evidence, Values
 from ..tables import Array, is_sparse, log_table
 
-_ALWAYS_FULL = 8  # states, up to which a full table beats a list of links
+_ALWAYS_FULL = 16  # states, up to which a full table beats a list of links
 _FULL_SHARE = 0.2  # of its entries above 0, from which it does for any size
 _WIDE = 32
 

@@ -119,7 +119,7 @@ class _Search:
         self.path, self.free, self.ratio = detour.parent.copy(), detour.t, detour.ratio
         self.path[detour.t] = detour.state
         if t := detour.t:
-            reads = (self.chain, np.array([0, t], np.intp), self.delta[:t], detour.state)
+            reads = (self.chain, self.delta[:t], detour.state, 0, t)
             work = work_of(self.chain, t)
             run(backtrace, self.arithmetic, work, reads, (self.path[:t],), len(self.delta))
         return True

@@ -32,7 +32,7 @@ def block_size(model: HMM, links: int = 1) -> int:
 
 
 def work_of(chain: Chain, steps: int) -> int:
-    return steps * (len(chain.weight) + 3 * len(chain.start))
+    return steps * (max(len(chain.weight), chain.table.size) + 3 * len(chain.start))
 
 
 def by_groups(

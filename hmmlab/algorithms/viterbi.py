@@ -11,7 +11,7 @@ from ..recursions.shapes import Chain, Sweep
 from ..tables import Array, highest, whole_number
 from . import few_steps
 from .batch import Batch, Listed
-from .forms import best_arithmetic, chain_of, evidence_of, filled
+from .forms import best_arithmetic, chain_of, evidence_of, filled, zeros
 from .results import Decoding, Decodings
 from .sweeps import blank_sweep, by_groups, log_totals, sweep, work_of
 
@@ -67,7 +67,10 @@ def best_path(model: HMM, batch: Batch, max_cells: int = _MOST_CELLS) -> Decodin
 def _all_at_once(model: HMM, group: Batch, path: Array) -> Sweep:
     """Fill in `path` for a group of short sequences."""
     arithmetic, steps = best_arithmetic(model), len(path)
-    chain, result = chain_of(model, arithmetic), blank_sweep(model, arithmetic, group, values=True)
+    chain, longest = chain_of(model, arithmetic), highest(group.bounds[1:] - group.bounds[:-1])
+    result = blank_sweep(
+        model, arithmetic, group, zeros(longest + 1, model.n_states, chain.start.dtype)
+    )
     reads = chain, evidence_of(model, arithmetic, *group)
     run(sweep_and_trace, arithmetic, work_of(chain, steps), reads, (result, path), steps)
     return result
@@ -90,15 +93,15 @@ def _in_stretches(model: HMM, batch: Batch, path: Array, max_cells: int = _MOST_
         if not block.closes:
             checkpoints.append((block.steps, part, links))
             links = links._replace(start=result.predictions[0])
-    _trace(model, part, links, result.values, -1, path[block.steps])
+    _trace(model, links, result.values, -1, path[block.steps])
     result = result._replace(values=None)
     for steps, part, links in reversed(checkpoints):
         delta = sweep(model, arithmetic, part, links, values=True).values
-        _trace(model, part, links, delta, path[steps.stop], path[steps])
+        _trace(model, links, delta, path[steps.stop], path[steps])
         del delta
     return result
 
 
-def _trace(model: HMM, part: Batch, chain: Chain, delta: Array, after: int, path: Array) -> None:
-    reads = (chain, part.bounds, delta, int(after))
+def _trace(model: HMM, chain: Chain, delta: Array, after: int, path: Array) -> None:
+    reads = (chain, delta, int(after), 0, len(path))
     run(backtrace, best_arithmetic(model), work_of(chain, len(path)), reads, (path,), len(path))

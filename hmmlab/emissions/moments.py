@@ -67,6 +67,18 @@ def spans(steps: int, width: int) -> list[slice]:
     return [slice(t, t + size) for t in range(0, steps, size)]
 
 
+def weighted_sums(weights: Array, values: Array | None = None) -> Array:
+    """(N,) each state's total weight, or its weighted sum of (T,) values.
+
+    Blocks keep BLAS from starting its threads, which would go on spinning during the next sweep.
+    """
+    total = np.zeros(weights.shape[1])
+    for span in spans(*weights.shape):
+        part = weights[span]
+        total += (np.ones(len(part)) if values is None else values[span].astype(float)) @ part
+    return total
+
+
 def _block_moments(data: Array, weights: Array) -> Array:
     """(3, N, D) total weights, means and variances."""
     by_state = in_rows(weights.T)

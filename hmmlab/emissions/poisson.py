@@ -8,6 +8,7 @@ import numpy as np
 
 from ..tables import Array, highest, log_table, number_table, refuse_entries
 from .base import NO_COUNT, Emission, Rules, ScoreTable
+from .moments import weighted_sums
 from .observations import number_sequence, one_column, refuse_observations
 from .symbols import MISSING
 
@@ -81,7 +82,7 @@ class Poisson(Emission):
         return rng.poisson(self.rates[states])
 
     def reestimate(self, data: Array, weights: Array, rules: Rules) -> Self:
-        totals, sums = np.array([np.ones(len(data)), data]) @ weights
+        totals, sums = weighted_sums(weights), weighted_sums(weights, data)
         return self.replace(
             rates=np.divide(sums, totals, out=self.rates.copy(), where=totals > NO_COUNT)
         )

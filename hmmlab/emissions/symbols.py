@@ -1,6 +1,8 @@
 """From symbols, in any of the forms people hold them, to their positions in a table."""
 
 from collections.abc import Hashable
+from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,8 @@ from .observations import one_column, plain_sequence
 MISSING = -1
 _UNKNOWN = -2
 _SHORT = 64  # below this, a dictionary beats setting up arrays
+_LONG = 20_000
+_PADDING = 700
 
 
 class Alphabet(dict[Any, int]):
@@ -58,9 +62,16 @@ class Alphabet(dict[Any, int]):
 
     def _one_by_one(self, obs: Any) -> Array:
         try:
-            return integers_from(self.__getitem__, obs)
+            return integers_from((self._roomy if len(obs) > _LONG else self).__getitem__, obs)
         except TypeError:
             return np.array([self._of_anything(entry) for entry in obs], dtype=np.intp)
+
+    @cached_property
+    def _roomy(self) -> "Alphabet":
+        """A padded copy. Its hash table is larger, so that names seldom collide in it."""
+        roomy = copy(self)
+        roomy.update((object(), _UNKNOWN) for _ in range(_PADDING))
+        return roomy
 
     def _of_anything(self, entry: Any) -> int:
         try:

@@ -5,8 +5,8 @@ draws one. None needs the emission scores again.
 """
 
 from .arithmetic import FAINT, TIE, ZERO, larger, share, times
-from .forward import arriving, closed, forward, spread
-from .hints import FIXED_N, FULL, across, copy, scratch
+from .forward import arriving, closed, forward_one, packed_pointers, spread
+from .hints import FIXED_N, FULL, PACKED, across, copy, largest, natural, ones_in, scratch
 from .shapes import Chain, Evidence, Sweep, Values
 
 
@@ -91,27 +91,45 @@ def hand_back(alpha: Values, later: Values, chain: Chain, flows: Values, new: Va
     return handed
 
 
-def backtrace(chain: Chain, bounds: Values, values: Values, following: int, path: Values) -> None:
-    """Follow the best predecessors back from the best last state, or from `following` if set."""
-    n = FIXED_N or len(chain.start)
-    for s in range(len(bounds) - 1):
-        state = following
-        for t in range(bounds[s + 1] - 1, bounds[s] - 1, -1):
-            if state < 0:
-                state = best_of(values[t], chain.end, n)
-            elif FULL and 0 < FIXED_N <= 4:
-                state = from_all_pointers(values[t], chain.table, state)
-            elif FULL:
-                state = best_of(values[t], chain.transposed[state], n)
-            else:
-                state = best_source(values[t], chain, state)
-            path[t] = state
+def backtrace(
+    chain: Chain, values: Values, following: int, begin: int, length: int, path: Values
+) -> None:
+    """Follow the best predecessors back from the best last state, or from `following` if set.
+
+    Step t of the `length` is row t of `values`, and its state goes in path[begin + t].
+    """
+    n, state, begin = FIXED_N or len(chain.start), following, natural(begin)
+    if state < 0:
+        length -= 1
+        state = path[begin + length] = best_of(values[length], chain.end, n)
+    for t in range(length - 1, -1, -1):
+        t = natural(t)
+        if PACKED:
+            best = scratch(values[t])
+            spread(values[t], chain.table, best)
+            state = unpacked(packed_pointers(values[t], chain.table, best), state)
+        elif FULL:
+            state = best_of(values[t], chain.transposed[state], n)
+        else:
+            state = best_source(values[t], chain, state)
+        path[begin + t] = state
 
 
 def sweep_and_trace(chain: Chain, evidence: Evidence, out: Sweep, path: Values) -> None:
-    """Viterbi in one call, so that a thread need not queue for the interpreter half-way."""
-    forward(chain, evidence, out)
-    backtrace(chain, evidence.bounds, out.values, -1, path)
+    """Viterbi for each sequence in turn. All use the same rows of `out.values`, and one spare."""
+    bounds = evidence.bounds
+    for s in range(len(bounds) - 1):
+        begin, last = natural(bounds[s]), natural(bounds[s + 1] - 1)
+        if PACKED:  # each step's pointers wait in the path's own cell
+            forward_one(chain, evidence, s, out, 0, path)
+            if out.stopped[s] < 0:
+                state = path[last] = best_of(out.values[-1], chain.end, FIXED_N)
+                for t in range(last - 1, begin - 1, -1):
+                    state = path[natural(t)] = unpacked(path[natural(t)], state)
+        else:
+            forward_one(chain, evidence, s, out, 0, None)
+            if out.stopped[s] < 0:
+                backtrace(chain, out.values, -1, begin, last + 1 - begin, path)
 
 
 def pointers(chain: Chain, values: Values, table: Values) -> None:
@@ -123,29 +141,25 @@ def pointers(chain: Chain, values: Values, table: Values) -> None:
 
 def best_of(values: Values, weights: Values, n: int) -> int:
     """The lowest state whose weighted value ties with the best."""
+    if FULL and FIXED_N:  # with no branch to guess wrong
+        weighted, ties = scratch(values), 0
+        for j in across(n):
+            weighted[j] = times(values[j], weights[j])
+        for j in across(n):
+            ties |= (weighted[j] >= largest(weighted) - TIE) << j
+        return ones_in((ties & -ties) - 1)
     best = ZERO
-    for j in range(n):
-        best = larger(times(values[j], weights[j]), best)
-    j = 0
-    while times(values[j], weights[j]) < best - TIE:
-        j += 1
-    return j
+    for k in range(n):
+        best = larger(times(values[k], weights[k]), best)
+    k = 0
+    while times(values[k], weights[k]) < best - TIE:
+        k += 1
+    return k
 
 
-def from_all_pointers(values: Values, table: Values, state: int) -> int:
-    """`best_of` by way of every state's pointer, which beats a search when N is compiled in."""
-    best, so_far, psi = scratch(values), scratch(values), scratch(values)
-    spread(values, table, best)
-    for j in across(FIXED_N):
-        so_far[j], psi[j] = ZERO, 0.0
-    for i in range(FIXED_N - 1):
-        for j in across(FIXED_N):
-            so_far[j] = larger(times(values[i], table[i][j]), so_far[j])
-            psi[j] += so_far[j] < best[j] - TIE
-    packed = 0  # two bits each, so that picking one waits for no memory
-    for k in range(FIXED_N):
-        packed |= int(psi[k]) << 2 * k
-    return packed >> 2 * state & 3
+def unpacked(psi: int, state: int) -> int:
+    """One state's pointer, out of `packed_pointers`."""
+    return ones_in(psi >> state & 0x01010101010101 >> 8 * (8 - FIXED_N))
 
 
 def best_source(values: Values, chain: Chain, j: int) -> int:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arithmetic import SCALED, Arithmetic
-from .hints import across, largest
+from .hints import across, largest, natural
 
 Loop = Callable[..., Any]
 
@@ -21,15 +21,19 @@ class Shape(NamedTuple):
     n: int  # or 0 for any
     full: bool
 
+    @property
+    def packed(self) -> bool:
+        return self.full and 0 < self.n <= 8
+
 
 _ANY_SHAPE = Shape(0, True)
 
 # Work is counted in passes through an inner loop, of which Python makes about ten million a second.
 _TRIVIAL = 4_000
 _WORTH_COMPILING = 250_000
-FEW_STATES = 8
+FEW_STATES = 16
 _MANY_CELLS = 60_000  # steps x states, from which few states get a loop of their own
-_BUILT_IN: dict[Loop, Loop] = {across: range, largest: max}  # the same, less one call
+_BUILT_IN: dict[Loop, Loop] = {across: range, largest: max, natural: int}  # the same, but faster
 
 _work_done: Counter[tuple[Loop, Arithmetic, Shape]] = Counter()
 _compiled: dict[tuple[Loop, Arithmetic, Shape], Loop | None] = {}
@@ -93,7 +97,7 @@ def specialised(
     loop: Any, arithmetic: Arithmetic, shape: Shape, finish: Callable[[Any], Any]
 ) -> FunctionType:
     """A copy of `loop` in the arithmetic's meanings; `finish` converts each function it calls."""
-    names = loop.__globals__ | {"FIXED_N": shape.n, "FULL": shape.full}
+    names = loop.__globals__ | {"FIXED_N": shape.n, "FULL": shape.full, "PACKED": shape.packed}
     for name in loop.__code__.co_names:
         if name in names:
             meaning = vars(arithmetic).get(name, names[name])

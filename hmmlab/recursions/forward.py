@@ -6,62 +6,79 @@ from .arithmetic import (
     IN_LOGS,
     RESCALE_ABOVE,
     RESCALE_BELOW,
+    TIE,
     ZERO,
     log_of,
     over,
     plus,
     times,
 )
-from .hints import FIXED_N, FULL, across, copy, largest, scratch
+from .hints import FIXED_N, FULL, across, copy, largest, natural, scratch
 from .shapes import Chain, Evidence, Sweep, Values
 
 
 def forward(chain: Chain, evidence: Evidence, out: Sweep) -> None:
+    bounds = evidence[3]
+    for s in range(len(bounds) - 1):
+        forward_one(chain, evidence, s, out, bounds[s], None)
+
+
+def forward_one(
+    chain: Chain, evidence: Evidence, s: int, out: Sweep, top: int, psi: Values
+) -> None:
+    """Sweep sequence s. Its steps fill the tables of `out` from row `top` on.
+
+    Unless `psi` is None, it gets each step's `packed_pointers`, and the tables only the last step.
+    """
     table, shifts, rows, bounds, watch, lossy = evidence
     keep_values, keep_predictions = len(out.values) > 1, len(out.predictions) > 1
     keep_scales, n = len(out.log_scales) > 1, FIXED_N or len(chain.start)
     values, predicted, states = scratch(out.values[-1]), scratch(out.predictions[-1]), across(n)
-    for s in range(len(bounds) - 1):
-        copy(chain.start, predicted)
-        log_scale, drift, stopped = 0.0, 0.0, -1
-        for t in range(bounds[s], bounds[s + 1]):
-            scores = table[rows[t]]
-            for j in states:
-                values[j] = times(predicted[j], scores[j] - drift if IN_LOGS else scores[j])
-            peak = largest(values)
-            if not RESCALE_BELOW < peak < RESCALE_ABOVE:
-                if peak <= HOPELESS:
-                    stopped = t - bounds[s]
-                    break
-                log_scale += rescale(predicted, scores, values)
-                drift = 0.0
-            elif IN_LOGS:
-                # Logs are shifted at every step, by the step before's peak so as not to wait.
-                log_scale += drift
-                drift = peak
-            log_scale += shifts[rows[t]]
-
-            # predicted[j] = values[i] times a_ij, combined over i
-            if FULL:
-                spread(values, chain.table, predicted)
-            else:
-                for j in range(n):
-                    predicted[j] = arriving(values, chain, j)
-
-            if keep_values:
-                copy(values, out.values[t])
-            if keep_predictions:
-                copy(predicted, out.predictions[t])
-            if keep_scales:
-                out.log_scales[t] = log_scale
-            if not IN_LOGS and watch and fading(predicted, lossy):
-                stopped = t - bounds[s]
+    begin, top, length = natural(bounds[s]), natural(top), bounds[s + 1] - bounds[s]
+    copy(chain.start, predicted)
+    log_scale, drift, stopped = 0.0, 0.0, -1
+    for t in range(length):
+        scores, shift = table[rows[begin + t]], shifts[rows[begin + t]]
+        for j in states:
+            values[j] = times(predicted[j], scores[j] - drift if IN_LOGS else scores[j])
+        peak = largest(values)
+        if not RESCALE_BELOW < peak < RESCALE_ABOVE:
+            if peak <= HOPELESS:
+                stopped = t
                 break
+            log_scale += rescale(predicted, scores, values)
+            drift = 0.0
+        elif IN_LOGS:
+            # Logs are shifted at every step, by the step before's peak so as not to wait.
+            log_scale += drift
+            drift = peak
+        if not IN_LOGS:
+            log_scale += shift
 
-        closing = closed(values, chain)
-        if stopped < 0 and closing <= HOPELESS:
-            stopped = bounds[s + 1] - bounds[s]
-        out.closing[s], out.closing_scale[s], out.stopped[s] = closing, log_scale, stopped
+        # predicted[j] = values[i] times a_ij, combined over i
+        if FULL:
+            spread(values, chain.table, predicted)
+        else:
+            for j in range(n):
+                predicted[j] = arriving(values, chain, j)
+
+        if psi is not None:
+            psi[begin + t] = packed_pointers(values, chain.table, predicted)
+            continue
+        if keep_values:
+            copy(values, out.values[top + t])
+        if keep_predictions:
+            copy(predicted, out.predictions[top + t])
+        if keep_scales:
+            out.log_scales[top + t] = log_scale
+        if not IN_LOGS and watch and fading(predicted, lossy):
+            stopped = t
+            break
+
+    closing = closed(values, chain)
+    if stopped < 0 and closing <= HOPELESS:
+        stopped = length
+    out.closing[s], out.closing_scale[s], out.stopped[s] = closing, log_scale, stopped
     out.log_scales[-1] = log_scale
     copy(values, out.values[-1])
     copy(predicted, out.predictions[-1])
@@ -123,9 +140,21 @@ def spread(values: Values, table: Values, result: Values) -> None:
         i += 1
 
 
+def packed_pointers(values: Values, table: Values, best: Values) -> int:
+    """A step's ψ as one integer. Bit j of byte i says that the best way into j is from above i."""
+    psi, above = 0, -1
+    for i in range(FIXED_N - 1):
+        beaten = 0
+        for j in across(FIXED_N):
+            beaten |= (times(values[i], table[i][j]) < best[j] - TIE) << j
+        above &= beaten
+        psi |= above << 8 * i
+    return psi
+
+
 def fading(predicted: Values, lossy: bool) -> bool:
     """Whether a state that may still be reachable is close to rounding to 0."""
-    found = False
-    for j in range(len(predicted)):
-        found |= (predicted[j] < FAINT) & ((predicted[j] > 0) | lossy)
-    return found
+    faint = 0
+    for j in across(len(predicted)):
+        faint |= (predicted[j] < FAINT) & ((predicted[j] > ZERO) | -lossy)
+    return faint > 0

@@ -4,9 +4,10 @@ from typing import Any
 
 from .shapes import Values
 
-# `compiler.run` sets these two to suit the chain, so that only what it needs is compiled.
+# `compiler.run` sets these three to suit the chain, so that only what it needs is compiled.
 FULL = True  # whether to use the whole transition table, and not the list of links
 FIXED_N = 0  # N, if it is compiled in, as it is for a small model with much to do
+PACKED = False  # whether, besides, a step's N x N ties fit in the bits of one path entry
 
 
 def scratch(row: Values) -> Values:
@@ -17,6 +18,15 @@ def scratch(row: Values) -> Values:
 def across(n: int) -> Any:
     """range(N), for a loop that treats each state alike. With N compiled in, it is one pass."""
     return range(n)
+
+
+def natural(index: int) -> int:
+    """An index that is known not to be negative, so that it need not be checked at each use."""
+    return index
+
+
+def ones_in(bits: int) -> int:
+    return bits.bit_count()
 
 
 def largest(row: Values) -> Any:

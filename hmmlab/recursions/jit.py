@@ -51,6 +51,7 @@ def _meanings(shape: Shape) -> dict[Any, Any]:
     """What the hints mean to the compiler."""
     meanings = {larger: lanes.larger, hints.copy: _copy, hints.largest: _largest}
     meanings |= {hints.every: range, across: range}
+    meanings |= {hints.natural: lanes.natural, hints.ones_in: lanes.ones_in}
     if n := shape.n:
         meanings |= {across: lambda _: range(n), hints.scratch: lanes.on_stack(n)}
         if shape.full and n > 2:

@@ -1,7 +1,8 @@
 """Teach numba to work on a whole short row in one instruction.
 
 With N compiled in, `for j in across(N)` makes a single pass, in which `row[j]` is all N cells.
-Each cell gets the operations that it would get alone, so no bit changes.
+Each cell gets the operations that it would get alone, so no bit changes. A comparison gives an
+integer with one bit for each cell, so those bits are already where `<< j` would put them.
 """
 
 import operator
@@ -15,13 +16,6 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 _NO_NAN = ("nnan", "nsz")  # no score is NaN, and saying so frees the order of a search
 
 
-def _is_below(builder: Any, a: Any, b: Any) -> Any:
-    """1.0 in each lane where a < b, and 0.0 elsewhere."""
-    return builder.select(
-        builder.fcmp_ordered("<", a, b), a.type([1.0] * a.type.count), a.type(None)
-    )
-
-
 _INSTRUCTIONS = {
     operator.add: ir.IRBuilder.fadd,
     operator.iadd: ir.IRBuilder.fadd,
@@ -29,8 +23,8 @@ _INSTRUCTIONS = {
     operator.mul: ir.IRBuilder.fmul,
     operator.imul: ir.IRBuilder.fmul,
     operator.truediv: ir.IRBuilder.fdiv,
-    operator.lt: _is_below,
 }
+_COMPARISONS = {operator.lt: "<", operator.gt: ">", operator.ge: ">="}
 
 
 class Lanes(types.Type):
@@ -72,6 +66,24 @@ def larger(_: Any, a: Any, b: Any) -> Any:
         return _larger(builder, *_operands(context, builder, signature, pair))
 
     return (_lanes_among(a, b) or types.float64)(a, b), build
+
+
+@intrinsic
+def natural(_: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        index = context.cast(builder, arguments[0], signature.args[0], types.intp)
+        builder.assume(builder.icmp_signed(">=", index, index.type(0)))
+        return index
+
+    return types.intp(index), build
+
+
+@intrinsic
+def ones_in(_: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return bits(bits), build
 
 
 def largest(n: int) -> Any:
@@ -130,14 +142,24 @@ def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 def _calculate(operation: Any) -> None:
     def build(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
-        return _INSTRUCTIONS[operation](builder, *_operands(context, builder, signature, pair))
+        a, b = _operands(context, builder, signature, pair)
+        if operation in _INSTRUCTIONS:
+            return _INSTRUCTIONS[operation](builder, a, b)
+        answers = builder.fcmp_ordered(_COMPARISONS[operation], a, b)
+        return builder.zext(builder.bitcast(answers, ir.IntType(a.type.count)), ir.IntType(64))
 
-    type_callable(operation)(lambda _: lambda a, b: _lanes_among(a, b))
+    def result(a: Any, b: Any) -> Any:
+        lanes = _lanes_among(a, b)
+        return lanes if operation in _INSTRUCTIONS else lanes and types.int64
+
+    type_callable(operation)(lambda _: result)
     for pair in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
         lower_builtin(operation, *pair)(build)
 
 
 type_callable(operator.getitem)(lambda _: lambda row, j: _lanes_among(j))
 type_callable(operator.setitem)(lambda _: lambda row, j, cells: _lanes_among(j) and types.none)
-for _operation in _INSTRUCTIONS:
+type_callable(operator.lshift)(lambda _: lambda bits, j: _lanes_among(j) and bits)
+lower_builtin(operator.lshift, types.int64, Lanes)(lambda *given: given[-1][0])
+for _operation in _INSTRUCTIONS | _COMPARISONS:
     _calculate(_operation)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from .hints import natural
 from .shapes import Values
 
 _NEGLIGIBLE = 37.0  # a gap in logs beyond which the smaller number changes no digit
 _POINTS_PER_UNIT = 64.0  # so that six terms leave an error below 1e-16
+_ROUNDER = 2.0**52 / _POINTS_PER_UNIT  # adding this rounds a gap to the nearest point
 
 
 def _taylor_terms() -> Values:
@@ -22,10 +24,10 @@ _TERMS = _taylor_terms()
 
 def log_add(a: float, b: float) -> float:
     """log(exp(a) + exp(b)), which is high + log(1 + exp(low - high))."""
-    high, low = (a, b) if a > b else (b, a)
-    if not high - low < _NEGLIGIBLE:  # the gap is NaN if both are -inf
+    high, gap = a if a > b else b, abs(a - b)
+    if not gap < _NEGLIGIBLE:  # the gap is NaN if both are -inf
         return high
-    point = int((high - low) * _POINTS_PER_UNIT + 0.5)
-    c, x = _TERMS[point], point / _POINTS_PER_UNIT - (high - low)
+    point = gap + _ROUNDER - _ROUNDER
+    c, x = _TERMS[natural(int(point * _POINTS_PER_UNIT))], point - gap
     xx = x * x
-    return high + (c[0] + (x * c[1] + xx * (c[2] + x * c[3] + xx * (c[4] + x * c[5]))))
+    return high + ((c[0] + x * c[1]) + xx * (c[2] + x * c[3]) + xx * xx * (c[4] + x * c[5]))

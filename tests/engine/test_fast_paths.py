@@ -58,7 +58,8 @@ def assert_identical(found, expected):
 
 
 @pytest.mark.parametrize(
-    ("n", "zeros"), [(2, 0), (3, 0.3), (5, 0.3), (8, 0.9), (9, 0.3), (12, 0.95), (35, 0)]
+    ("n", "zeros"),
+    [(2, 0), (3, 0.3), (5, 0.3), (8, 0.9), (9, 0.3), (16, 0.95), (18, 0.97), (35, 0)],
 )
 def test_compiling_changes_no_bit(n, zeros, monkeypatch):
     rng = np.random.default_rng(n)
@@ -71,11 +72,11 @@ def test_compiling_changes_no_bit(n, zeros, monkeypatch):
         monkeypatch.setattr(base, "_FEW_CELLS", 0)
         assert_identical(ragged(model, n), sequences)
         for size_compiled_in in (False, True):
-            monkeypatch.setattr(compiler, "FEW_STATES", 8 * size_compiled_in)
+            monkeypatch.setattr(compiler, "FEW_STATES", 16 * size_compiled_in)
             monkeypatch.setattr(compiler, "_MANY_CELLS", 0)
             assert_identical(everything(model, sequences), plain)
     sizes = {shape.n for _, _, shape in compiler._compiled}
-    assert (n in sizes) == (n <= 8)
+    assert (n in sizes) == (n <= 16)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -97,7 +98,7 @@ def test_blocks_change_only_rounding_and_threads_nothing(family, n, monkeypatch)
         assert_allclose(a, b, rtol=1e-6, atol=1e-9)
 
 
-@pytest.mark.parametrize("n", [2, 8, 9, 33])
+@pytest.mark.parametrize("n", [2, 8, 16, 17, 33])
 def test_each_way_of_counting_moves_against_fifty_digits(n, tiny_blocks):
     model = random_model(np.random.default_rng(n), "scalar", n, zeros=0.4)
     sequences = [x[:6] for x in ragged(model, n)]
@@ -209,7 +210,7 @@ def test_arrays_of_different_kinds_in_one_list(other):
         hl.log_likelihood_each(model, [np.array([2, 7, 4]), np.array([[3, 1], [1, 3]])])
 
 
-@pytest.mark.parametrize("n", [2, 3, 4, 5])
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 8, 11])
 def test_true_ties_with_the_size_compiled_in(n, monkeypatch):
     monkeypatch.setenv("HMMLAB_COMPILE", "always")
     monkeypatch.setattr(compiler, "_MANY_CELLS", 0)
@@ -218,7 +219,9 @@ def test_true_ties_with_the_size_compiled_in(n, monkeypatch):
         start, moves, shows = (coarse_rows(rng, *shape) for shape in [(1, n), (n, n), (n, 2)])
         exact = hl.HMM(start=start[0], transition=moves, emission=hl.Categorical(shows))
         sequences = list(rng.integers(2, size=(5, 8)))
-        assert hl.viterbi_each(exact.in_floats(), sequences) == hl.viterbi_each(exact, sequences)
+        expected = hl.viterbi_each(exact, sequences)
+        assert hl.viterbi_each(exact.in_floats(), sequences) == expected
+        assert [hl.viterbi(exact.in_floats(), obs) for obs in sequences] == expected
 
 
 def test_a_bad_observation_is_named_whichever_group_holds_it(tiny_blocks):
