@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ def is_worker() -> bool:
 
 def in_threads(
     function: Callable[[Any], T], pieces: Sequence[Any], worthwhile: bool = True
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """function(piece) for each piece, in order, with only a few worked out ahead.
 
     The caller chooses the pieces, so results cannot depend on the number of threads. It takes a

@@ -14,13 +14,11 @@ from ..tables import Array, integers_from, is_missing
 
 
 class Block(NamedTuple):
-    """Whole sequences, or one part of a long one."""
+    """One part of a long sequence."""
 
-    sequences: slice
     steps: slice
-    bounds: Array  # counted from the block's first step
-    offset: int = 0  # steps of its sequence that came before
-    closes: bool = True
+    batch: "Batch"  # those steps, as a sequence of their own
+    closes: bool
 
 
 class Batch(NamedTuple):
@@ -57,24 +55,11 @@ class Batch(NamedTuple):
         return Batch(self.data[steps], bounds), steps
 
     def blocks(self, size: int) -> Iterator[Block]:
-        """The batch in order, at most `size` steps at a time."""
-        bounds, s = self.bounds, 0
-        if len(self.data) <= size:
-            yield Block(slice(0, len(bounds) - 1), slice(0, len(self.data)), bounds)
-            return
-        while s < len(bounds) - 1:
-            begin = int(bounds[s])
-            after = int(bounds.searchsorted(begin + size, side="right")) - 1
-            if after > s:
-                steps = slice(begin, int(bounds[after]))
-                yield Block(slice(s, after), steps, bounds[s : after + 1] - begin)
-            else:
-                after, end = s + 1, int(bounds[s + 1])
-                for t in range(begin, end, size):
-                    stop = min(t + size, end)
-                    part = np.array([0, stop - t], dtype=np.intp)
-                    yield Block(slice(s, after), slice(t, stop), part, t - begin, stop == end)
-            s = after
+        """A batch of one sequence, in order, at most `size` steps at a time."""
+        assert len(self.bounds) == 2
+        for t in range(0, len(self.data), size):
+            stop = min(t + size, len(self.data))
+            yield Block(slice(t, stop), Batch.whole(self.data[t:stop]), stop == len(self.data))
 
 
 class Listed:

@@ -28,12 +28,14 @@ def greedy(model: HMM, obs: Any) -> Decoding:
     outward, path = chain_of(model, arithmetic, reverse=True), np.zeros(len(batch.data), np.intp)
     work = work_of(outward, len(path)) // model.n_states
     for block in batch.blocks(block_size(model)):
-        evidence = evidence_of(model, arithmetic, batch.data[block.steps], block.bounds)
-        previous = int(path[block.offset - 1]) if block.offset else -1
+        evidence = evidence_of(model, arithmetic, *block.batch)
+        previous = int(path[block.steps.start - 1]) if block.steps.start else -1
         reads = (outward, np.arange(model.n_states), evidence, previous)
         stuck = run(walks.greedy, arithmetic, work, reads, (path[block.steps],))
         if stuck >= 0:
-            return _if_impossible(model, batch) or _no_path(model, stuck_at=block.offset + stuck)
+            return _if_impossible(model, batch) or _no_path(
+                model, stuck_at=block.steps.start + stuck
+            )
     if model.end is not None and model.end[path[-1]] == 0:
         return _if_impossible(model, batch) or _no_path(model, stuck_at=len(path))
     return scored(model, batch, path)
@@ -59,7 +61,7 @@ def framewise(model: HMM, obs: Any) -> Decoding:
     """Take the state that best explains each observation, ignoring start and transitions."""
     batch, choices = Batch.one(model.emission, obs), []
     for block in batch.blocks(block_size(model)):
-        evidence = evidence_of(model, best_arithmetic(model), batch.data[block.steps], block.bounds)
+        evidence = evidence_of(model, best_arithmetic(model), *block.batch)
         choices.append(_first_best(evidence.table)[evidence.rows])
     decoding = scored(model, batch, np.concatenate(choices))
     return decoding if decoding.log_joint > -math.inf else _if_impossible(model, batch) or decoding
@@ -87,7 +89,7 @@ def scored(model: HMM, batch: Batch, path: Array) -> Decoding:
         moves = np.asarray(model.transition[path[:-1], path[1:]])
         factors.append(moves if model.is_exact else log_table(moves))
     for block in batch.blocks(block_size(model)):
-        evidence = evidence_of(model, arithmetic, batch.data[block.steps], block.bounds)
+        evidence = evidence_of(model, arithmetic, *block.batch)
         factors.append(evidence.table[evidence.rows, path[block.steps]])
     if model.is_exact:
         joint = np.concatenate(factors).prod(keepdims=True)

@@ -1,6 +1,7 @@
 """Run the left-to-right sweep over a batch, a block of emission scores at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -86,56 +87,49 @@ def sweep(
     predictions: bool = False,
     log_scales: bool = False,
 ) -> Sweep:
-    """One sweep of every sequence. Each flag keeps that table whole, not just its last row.
+    """One sweep of a sequence, or of one of `by_groups`' groups.
 
-    `values` may be the table to fill. Rows past where a sequence stopped hold anything.
+    Each flag keeps that table whole, not just its last row. `values` may be the table to fill.
+    Rows past where a sequence stopped hold anything.
     """
     chain = chain or chain_of(model, arithmetic)
-    steps, out = (
-        len(batch.data),
-        blank_sweep(model, arithmetic, batch, values, predictions, log_scales),
-    )
-    size, work = block_size(model, len(chain.weight)), work_of(chain, steps)
-    if steps <= size * 2:
-        reads = chain, evidence_of(model, arithmetic, *batch)
-        if room := room_abreast(chain, arithmetic, batch):
-            run(forward_abreast, arithmetic, work, reads, (out, *room))
-        else:
-            run(forward, arithmetic, work, reads, (out,), steps)
+    out = blank_sweep(model, arithmetic, batch, values, predictions, log_scales)
+    steps, size = len(batch.data), block_size(model, len(chain.weight))
+    if len(batch.bounds) == 2 and steps > size * 2:
+        _in_blocks(model, arithmetic, list(batch.blocks(size)), chain, out)
         return out
-
-    def given_up(block: Block) -> bool:
-        return bool(block.offset and out.stopped[block.sequences.start] >= 0)
-
-    def score(block: Block) -> Evidence | None:
-        if given_up(block):
-            return None
-        return evidence_of(model, arithmetic, batch.data[block.steps], block.bounds)
-
-    out.stopped[:] = -1
-    blocks = list(batch.blocks(size))
-    scored = in_threads(score, blocks, model.emission.slow_to_score)
-    carried, scale, ones = chain.start, 0.0, filled(model.n_states, 1, arithmetic)
-    for block, evidence in zip(
-        progress(blocks, "Sweeping", work > _LONG_WORK), scored, strict=True
-    ):
-        if given_up(block):
-            continue
-        s = block.sequences.start
-        if not block.offset:
-            carried, scale = chain.start, 0.0
-        part = Sweep(
-            *(table[block.steps] if len(table) > 1 else table for table in out[:3]),
-            *(totals[block.sequences] for totals in out[3:]),
-        )
-        links = chain._replace(start=carried, end=chain.end if block.closes else ones)
-        run(forward, arithmetic, work, (links, evidence), (part,), steps)
-        if block.offset:
-            part.log_scales[:] += scale
-            out.closing_scale[s] += scale
-            out.stopped[s] += block.offset * (out.stopped[s] >= 0)
-        carried, scale = part.predictions[-1].copy(), out.closing_scale[s]
+    reads, work = (chain, evidence_of(model, arithmetic, *batch)), work_of(chain, steps)
+    if room := room_abreast(chain, arithmetic, batch):
+        run(forward_abreast, arithmetic, work, reads, (out, *room))
+    else:
+        run(forward, arithmetic, work, reads, (out,), steps)
     return out
+
+
+def _in_blocks(
+    model: HMM, arithmetic: Arithmetic, blocks: list[Block], chain: Chain, out: Sweep
+) -> None:
+    """Sweep one long sequence, while other threads score the blocks to come."""
+
+    def score(block: Block) -> Evidence:
+        return evidence_of(model, arithmetic, *block.batch)
+
+    steps = blocks[-1].steps.stop
+    work, links = work_of(chain, steps), chain._replace(end=filled(model.n_states, 1, arithmetic))
+    with closing(in_threads(score, blocks, model.emission.slow_to_score)) as scored:
+        for block, evidence in zip(
+            progress(blocks, "Sweeping", work > _LONG_WORK), scored, strict=True
+        ):
+            tables = (table[block.steps] if len(table) > 1 else table for table in out[:3])
+            part, scale = Sweep._make((*tables, *out[3:])), out.closing_scale[0]
+            links = links._replace(end=chain.end) if block.closes else links
+            run(forward, arithmetic, work, (links, evidence), (part,), steps)
+            part.log_scales[:] += scale
+            out.closing_scale[0] += scale
+            if out.stopped[0] >= 0:
+                out.stopped[0] += block.steps.start
+                return
+            links = links._replace(start=part.predictions[-1].copy())
 
 
 def starts_in_logs(model: HMM, batch: Batch) -> bool:

@@ -83,15 +83,14 @@ def _in_stretches(model: HMM, batch: Batch, path: Array, max_cells: int = _MOST_
     links = chain._replace(end=filled(model.n_states, 1, arithmetic))
     checkpoints: list[tuple[slice, Batch, Chain]] = []
     for block in batch.blocks(max(1, max_cells // model.n_states)):
-        part = Batch(batch.data[block.steps], block.bounds)
         links = links._replace(end=chain.end) if block.closes else links
-        result = sweep(model, arithmetic, part, links, values=block.closes)
+        result = sweep(model, arithmetic, block.batch, links, values=block.closes)
         result.closing_scale[0] = scale = scale + result.closing_scale[0]
         if result.stopped[0] >= 0:
-            result.stopped[0] += block.offset
+            result.stopped[0] += block.steps.start
             return result
         if not block.closes:
-            checkpoints.append((block.steps, part, links))
+            checkpoints.append((block.steps, block.batch, links))
             links = links._replace(start=result.predictions[0])
     _trace(model, links, result.values, -1, path[block.steps])
     result = result._replace(values=None)

@@ -6,7 +6,7 @@ draws one. None needs the emission scores again.
 
 from .arithmetic import FAINT, TIE, ZERO, larger, share, times
 from .forward import arriving, closed, forward_one, packed_pointers, spread
-from .hints import FIXED_N, FULL, PACKED, across, copy, largest, natural, ones_in, scratch
+from .hints import FIXED_N, FULL, PACKED, across, add_to, copy, largest, natural, ones_in, scratch
 from .shapes import Chain, Evidence, Sweep, Values
 
 
@@ -83,11 +83,12 @@ def hand_back(alpha: Values, later: Values, chain: Chain, flows: Values, new: Va
             total = arriving(alpha, chain, j)
             for k in range(chain.first[j], chain.first[j + 1]):
                 i = chain.source[k]
-                flow = later[j] * share(times(alpha[i], chain.weight[k]), total)
-                new[i] += flow
-                if len(flows):
-                    flows[k] += flow
-                handed += flow
+                part = share(times(alpha[i], chain.weight[k]), total)
+                if part > 0:
+                    add_to(new, i, later[j] * part)
+                    if len(flows):
+                        flows[k] += later[j] * part
+                    handed += later[j] * part
     return handed
 
 

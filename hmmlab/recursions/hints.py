@@ -37,6 +37,10 @@ def copy(source: Values, target: Values) -> None:
     target[:] = source
 
 
+def add_to(row: Values, i: int, amount: Any) -> None:
+    row[i] += amount
+
+
 def every(count: int) -> Any:
     """range(count), for a loop whose passes are independent. NumPy makes them all at once."""
     return (slice(count),)

@@ -54,6 +54,8 @@ def _meanings(shape: Shape) -> dict[Any, Any]:
     meanings |= {hints.natural: lanes.natural, hints.ones_in: lanes.ones_in}
     if n := shape.n:
         meanings |= {across: lambda _: range(n), hints.scratch: lanes.on_stack(n)}
+        if n <= 4:
+            meanings[hints.add_to] = _add_to
         if shape.full and n > 2:
             meanings |= {across: lanes.across(n), hints.largest: lanes.largest(n)}
     return meanings
@@ -71,6 +73,12 @@ def _copy(source: Any, target: Any) -> None:
     """numba's own slice assignment is slow to compile, and slow on short rows."""
     for j in across(len(source)):
         target[j] = source[j]
+
+
+def _add_to(row: Any, i: int, amount: float) -> None:
+    """Touch every cell, since a row can stay in registers only if no index is a variable."""
+    for j in range(len(row)):
+        row[j] += amount if j == i else 0.0
 
 
 def _largest(row: Any) -> float:
