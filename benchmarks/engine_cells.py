@@ -21,7 +21,6 @@ LETTERS = "ACDEFGHIKLMNPQRSTVWY"
 _LONG_STEPS = {2: 200_000, 4: 200_000, 8: 100_000, 16: 50_000, 64: 10_000, 256: 2_500}
 _SHORT_STEPS = {2: 20, 4: 20, 8: 20, 16: 20, 64: 10, 256: 5}
 _SEQUENCES = 10_000
-_FEWER_SEQUENCES = {("baum-welch", 64): 1_000, ("baum-welch", 256): 200, ("viterbi", 256): 1_000}
 _LONG_SAMPLE = 10_000  # steps
 
 
@@ -45,8 +44,7 @@ class Cell:
         if self.shape == "long":
             steps = _LONG_SAMPLE if self.job == "sampling" else _LONG_STEPS[self.states]
             return 1, max(2, round(steps * self.scale))
-        count = _FEWER_SEQUENCES.get((self.job, self.states), _SEQUENCES)
-        return max(2, round(count * self.scale)), _SHORT_STEPS[self.states]
+        return max(2, round(_SEQUENCES * self.scale)), _SHORT_STEPS[self.states]
 
     @cached_property
     def model(self) -> hl.HMM:
