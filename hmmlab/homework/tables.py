@@ -16,6 +16,7 @@ from hmmlab.homework.errors import HomeworkError
 MAX_TABLE_BYTES = 20 * 2**20
 # In this order, after any byte-order mark. Guessing from the text misreads short lists of names.
 _ENCODINGS = ["utf-8", locale.getencoding(), "windows-1252"]
+_RULES = " \t-=`~:+"  # a row of nothing else is a ruled line or a Markdown fence
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
 
 
@@ -78,7 +79,7 @@ def _parse(path: Path, lines: list[str], start: int, delimiter: str) -> Table:
         raise HomeworkError(
             f"{path}, line {start + reader.line_num}: {error}. Check its quotes."
         ) from None
-    rows = {line: row for line, row in numbered if "".join(row).strip()}
+    rows = {line: row for line, row in numbered if "".join(row).strip().strip(_RULES)}
     width = len(header)
     for line, row in rows.items():
         if "".join(row[width:]).strip():

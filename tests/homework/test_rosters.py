@@ -22,6 +22,8 @@ def read(tmp_path, content, **options):
         CLEAN.replace("\n", "\r"),
         "Signals, autumn term;;\n\n" + CLEAN.replace(",", ";") + ";\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("name\n", "name\n---,:--\n") + "========\n",
         CLEAN.replace("id,name", " Student ID , Full Name ").replace("007,", " 007 , "),
     ],
 )
