@@ -96,7 +96,7 @@ def cold_start() -> Iterator[Row]:
 
 def first_compile() -> Iterator[Row]:
     for call in ("viterbi_each(model, sequences)", "baum_welch(model, sequences, max_iter=1)"):
-        for states, cluster in ((4, 1), (20, 1), (40, 20)):
+        for states, cluster in ((4, 1), (13, 1), (20, 1), (40, 20)):
             program = _FIRST_CALL.format(states=states, cluster=cluster, call=call)
             with tempfile.TemporaryDirectory() as cache:
                 first, cached = (

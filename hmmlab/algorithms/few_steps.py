@@ -57,5 +57,5 @@ def _sweep(
     table, shifts, rows, *rest = evidence_of(model, arithmetic, data, [0, len(data)])
     chain, evidence = model.derived[key], (table.tolist(), shifts.tolist(), rows.tolist(), *rest)
     out = Sweep([[0.0] * n for _ in range(kept)], [[0.0] * n], [0.0], [0.0], [0.0], [0])
-    plain_version(forward, arithmetic, True)(chain, evidence, out)
+    plain_version(forward, arithmetic, True)(chain, evidence, None, None, out)
     return (chain, out) if out.stopped[0] < 0 else None

@@ -102,7 +102,7 @@ def sweep(
     if room := room_abreast(chain, arithmetic, batch):
         run(forward_abreast, arithmetic, work, reads, (out, *room))
     else:
-        run(forward, arithmetic, work, reads, (out,), steps)
+        run(forward, arithmetic, work, (*reads, None, None), (out,), steps)
     return out
 
 
@@ -123,7 +123,7 @@ def _in_blocks(
             tables = (table[block.steps] if len(table) > 1 else table for table in out[:3])
             part, scale = Sweep._make((*tables, *out[3:])), out.closing_scale[0]
             links = links._replace(end=chain.end) if block.closes else links
-            run(forward, arithmetic, work, (links, evidence), (part,), steps)
+            run(forward, arithmetic, work, (links, evidence, None, None), (part,), steps)
             part.log_scales[:] += scale
             out.closing_scale[0] += scale
             if out.stopped[0] >= 0:

@@ -5,7 +5,7 @@ draws one. None needs the emission scores again.
 """
 
 from .arithmetic import FAINT, TIE, ZERO, larger, share, times
-from .forward import arriving, closed, forward_one, packed_pointers, spread
+from .forward import arriving, closed, forward, packed_pointers, spread
 from .hints import FIXED_N, FULL, PACKED, across, add_to, copy, largest, natural, ones_in, scratch
 from .shapes import Chain, Evidence, Sweep, Values
 
@@ -122,13 +122,13 @@ def sweep_and_trace(chain: Chain, evidence: Evidence, out: Sweep, path: Values) 
     for s in range(len(bounds) - 1):
         begin, last = natural(bounds[s]), natural(bounds[s + 1] - 1)
         if PACKED:  # each step's pointers wait in the path's own cell
-            forward_one(chain, evidence, s, out, 0, path)
+            forward(chain, evidence, s, path, out)
             if out.stopped[s] < 0:
                 state = path[last] = best_of(out.values[-1], chain.end, FIXED_N)
                 for t in range(last - 1, begin - 1, -1):
                     state = path[natural(t)] = unpacked(path[natural(t)], state)
         else:
-            forward_one(chain, evidence, s, out, 0, None)
+            forward(chain, evidence, s, None, out)
             if out.stopped[s] < 0:
                 backtrace(chain, out.values, -1, begin, last + 1 - begin, path)
 

@@ -17,68 +17,62 @@ from .hints import FIXED_N, FULL, across, copy, largest, natural, scratch
 from .shapes import Chain, Evidence, Sweep, Values
 
 
-def forward(chain: Chain, evidence: Evidence, out: Sweep) -> None:
-    bounds = evidence[3]
-    for s in range(len(bounds) - 1):
-        forward_one(chain, evidence, s, out, bounds[s], None)
+def forward(chain: Chain, evidence: Evidence, only: int | None, psi: Values, out: Sweep) -> None:
+    """Sweep every sequence; or `only` one, whose steps then fill `out` from its first row.
 
-
-def forward_one(
-    chain: Chain, evidence: Evidence, s: int, out: Sweep, top: int, psi: Values
-) -> None:
-    """Sweep sequence s. Its steps fill the tables of `out` from row `top` on.
-
-    Unless `psi` is None, it gets each step's `packed_pointers`, and the tables only the last step.
+    Unless `psi` is None, it gets each step's `packed_pointers`, and `out` only the last step.
     """
     table, shifts, rows, bounds, watch, lossy = evidence
     keep_values, keep_predictions = len(out.values) > 1, len(out.predictions) > 1
     keep_scales, n = len(out.log_scales) > 1, FIXED_N or len(chain.start)
     values, predicted, states = scratch(out.values[-1]), scratch(out.predictions[-1]), across(n)
-    begin, top, length = natural(bounds[s]), natural(top), bounds[s + 1] - bounds[s]
-    copy(chain.start, predicted)
-    log_scale, drift, stopped = 0.0, 0.0, -1
-    for t in range(length):
-        scores, shift = table[rows[begin + t]], shifts[rows[begin + t]]
-        for j in states:
-            values[j] = times(predicted[j], scores[j] - drift if IN_LOGS else scores[j])
-        peak = largest(values)
-        if not RESCALE_BELOW < peak < RESCALE_ABOVE:
-            if peak <= HOPELESS:
+    for s in range(len(bounds) - 1) if only is None else range(only, only + 1):
+        begin, length = natural(bounds[s]), bounds[s + 1] - bounds[s]
+        top = begin if only is None else 0
+        copy(chain.start, predicted)
+        log_scale, drift, stopped = 0.0, 0.0, -1
+        for t in range(length):
+            scores, shift = table[rows[begin + t]], shifts[rows[begin + t]]
+            for j in states:
+                values[j] = times(predicted[j], scores[j] - drift if IN_LOGS else scores[j])
+            peak = largest(values)
+            if not RESCALE_BELOW < peak < RESCALE_ABOVE:
+                if peak <= HOPELESS:
+                    stopped = t
+                    break
+                log_scale += rescale(predicted, scores, values)
+                drift = 0.0
+            elif IN_LOGS:
+                # Logs are shifted at every step, by the step before's peak so as not to wait.
+                log_scale += drift
+                drift = peak
+            if not IN_LOGS:
+                log_scale += shift
+
+            # predicted[j] = values[i] times a_ij, combined over i
+            if FULL:
+                spread(values, chain.table, predicted)
+            else:
+                for j in range(n):
+                    predicted[j] = arriving(values, chain, j)
+
+            if psi is not None:
+                psi[begin + t] = packed_pointers(values, chain.table, predicted)
+                continue
+            if keep_values:
+                copy(values, out.values[top + t])
+            if keep_predictions:
+                copy(predicted, out.predictions[top + t])
+            if keep_scales:
+                out.log_scales[top + t] = log_scale
+            if not IN_LOGS and watch and fading(predicted, lossy):
                 stopped = t
                 break
-            log_scale += rescale(predicted, scores, values)
-            drift = 0.0
-        elif IN_LOGS:
-            # Logs are shifted at every step, by the step before's peak so as not to wait.
-            log_scale += drift
-            drift = peak
-        if not IN_LOGS:
-            log_scale += shift
 
-        # predicted[j] = values[i] times a_ij, combined over i
-        if FULL:
-            spread(values, chain.table, predicted)
-        else:
-            for j in range(n):
-                predicted[j] = arriving(values, chain, j)
-
-        if psi is not None:
-            psi[begin + t] = packed_pointers(values, chain.table, predicted)
-            continue
-        if keep_values:
-            copy(values, out.values[top + t])
-        if keep_predictions:
-            copy(predicted, out.predictions[top + t])
-        if keep_scales:
-            out.log_scales[top + t] = log_scale
-        if not IN_LOGS and watch and fading(predicted, lossy):
-            stopped = t
-            break
-
-    closing = closed(values, chain)
-    if stopped < 0 and closing <= HOPELESS:
-        stopped = length
-    out.closing[s], out.closing_scale[s], out.stopped[s] = closing, log_scale, stopped
+        closing = closed(values, chain)
+        if stopped < 0 and closing <= HOPELESS:
+            stopped = length
+        out.closing[s], out.closing_scale[s], out.stopped[s] = closing, log_scale, stopped
     out.log_scales[-1] = log_scale
     copy(values, out.values[-1])
     copy(predicted, out.predictions[-1])
