@@ -1,6 +1,7 @@
 """Loops that follow one path forwards. They take the reversed chain, whose links lead out."""
 
 from .arithmetic import TIE, ZERO, larger, over, times
+from .hints import natural
 from .shapes import Chain, Evidence, Values
 
 
@@ -40,7 +41,7 @@ def wander(outward: Chain, rungs: Values, bounds: Values, chances: Values, path:
     rungs[k] is the probability of link k or of an earlier link out of the same state.
     """
     for s in range(len(bounds) - 1):
-        state = path[bounds[s]]
+        state = natural(path[bounds[s]])
         for t in range(bounds[s] + 1, bounds[s + 1]):
             left = chances[t - s - 1] - outward.start[state]  # reversed: the stop weights
             passed = outward.first[state] - 1  # the last link known to be too low
@@ -49,7 +50,7 @@ def wander(outward: Chain, rungs: Values, bounds: Values, chances: Values, path:
                 return t
             while width > 1:
                 half = width // 2
-                passed += half * (rungs[passed + half] <= left)
+                passed += half * (rungs[natural(passed + half)] <= left)
                 width -= half
-            state = path[t] = int(outward.source[passed + 1])
+            state = path[natural(t)] = natural(outward.source[natural(passed + 1)])
     return -1
