@@ -14,6 +14,7 @@ import hmmlab as hl
 _TRIAL_SHARE = 0.04
 _TRIAL_SECONDS = 0.003  # a shorter trial says too little to rule a peer out
 _OUT_OF_THE_RACE = 1.5  # times the fastest peer so far
+_BRIEF_SECONDS, _REMATCHES = 1.0, 2
 REFERENCE = "hmmlearn log"  # the one peer that neither clips nor drops small probabilities
 
 
@@ -37,6 +38,8 @@ def race(cell: Cell) -> Result:
 
     Peers that loop over steps as they come first run a small trial, and one that is far behind
     is spared the whole input. dynamax, which would compile again for that, always runs it whole.
+    In a brief race, hmmlab and the fastest peer take further turns, so that one stall of the
+    machine settles nothing for either.
     """
     peers, trial = engine_entrants.peers(cell.job), replace(cell, scale=cell.scale * _TRIAL_SHARE)
     disputes, trials = set(), {"dynamax": 0.0}
@@ -63,6 +66,13 @@ def race(cell: Cell) -> Result:
             seconds[name] = best_time(peer.run)
         except ValueError as error:  # hmmlearn cannot go on once a state has had no data
             print(f"{cell}: {name} failed: {error}", file=sys.stderr)
+            continue
+        if seconds[name] == min(seconds.values()):
+            rival, rival_run = name, peer.run
+    if seconds[rival] < _BRIEF_SECONDS:
+        for _ in range(_REMATCHES):
+            own_time = min(own_time, best_time(ours.run))
+            seconds[rival] = min(seconds[rival], best_time(rival_run))
     return Result(cell, own_time, seconds, sorted(disputes))
 
 
